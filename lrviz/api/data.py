@@ -108,10 +108,8 @@ class Dataset:
         with errors_for_python(takes_arrays=True):
             imported = import_arrays(X, y, given, as_list("feature_names", names), options)
         _warn_about(imported)
-        self._dataset, self._columns = (
-            imported.dataset,
-            None if features or define else column_names(X),
-        )
+        self._dataset = imported.dataset
+        self._columns = column_names(X) if features is None and not define else None
 
     @property
     def X(self) -> NDArray[Any]:

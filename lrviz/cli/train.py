@@ -100,7 +100,7 @@ def _parser() -> argparse.ArgumentParser:
         metavar="TERM",
         help="test the fit without these features or interactions (age*sex); can be repeated",
     )
-    add("--intervals", choices=INTERVALS, default=INTERVALS[0], help="default wald")
+    add("--intervals", choices=INTERVALS, default=INTERVALS[0], help="their kind; default wald")
     return parser
 
 

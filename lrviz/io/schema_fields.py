@@ -14,7 +14,7 @@ from lrviz.core.data.recipe import (
 )
 from lrviz.core.data.schema import Category, Schema
 from lrviz.core.errors import MAX_COLUMNS, MAX_TERMS, LrvizError, error_prefix
-from lrviz.io.expressions.definitions import parsed_definitions
+from lrviz.io.expressions.definitions import with_inputs
 from lrviz.io.json_files import BadField, counts, member, names, numbers, require
 from lrviz.io.tables.options import MAX_DEFINITIONS
 
@@ -114,8 +114,7 @@ def _recipe(whole: dict[str, Any], feature_count: int) -> Recipe:
     own = [each.name for each in recipe.computed] + [each.name for each in recipe.sources]
     require(len(set(own)) == len(own), "computed")
     with error_prefix("A computed column in the file is faulty."):
-        parsed_definitions(recipe)
-    return recipe
+        return with_inputs(recipe)
 
 
 def describe_schema(schema: Schema) -> dict[str, Any]:

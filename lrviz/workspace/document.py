@@ -96,6 +96,8 @@ class DocumentState:
         """Return the settings for new data, resetting a start or model that suits only the old."""
         samples = self.source.sample, source.sample if source else None
         settings = replace(self.settings, split=Settings.split)  # An old split is for its own data.
+        if dataset.test_ids is not None:
+            settings = replace(settings, holdout=0.0)
         old, new = (each.settings if each else {} for each in samples)
         is_alike = self.dataset.slots == dataset.slots and old == new
         if is_alike and all(isinstance(each, GeneratedSample) for each in samples):

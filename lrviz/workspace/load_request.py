@@ -57,7 +57,8 @@ class LoadRequest:
         """An id above that of every point, including points that were removed."""
         segments = self.history.primary.segments if self.history else []
         point_sets = [self.dataset.points, *(segment.edit.removed for segment in segments)]
-        return max(points.next_id for points in point_sets)
+        held_out = () if self.dataset.test_ids is None else self.dataset.test_ids[-1:].tolist()
+        return max([points.next_id for points in point_sets] + [each + 1 for each in held_out])
 
     @staticmethod
     def of_document(document: Document, path: Path | None) -> "LoadRequest":

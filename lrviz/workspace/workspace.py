@@ -51,7 +51,7 @@ from lrviz.workspace.view_controls import ViewControls
 
 # Kept boundaries and overlays stay for new points if these are the same.
 SAME_FEATURES = "feature_names", "schema"
-TEST_HINT = "The dashed line is the fit without it. Shift+click adds a name, and a click ends it."
+TEST_HINT = "Shift+click a name to drop that feature too. Click again to end the test."
 # What to try next, with a tool that edits and with Read only.
 AFTER_KEEPING = (
     "Shift+click a point to change its class, or change a setting.",
@@ -339,7 +339,7 @@ class Workspace(ViewControls):
 
     def compare(self, runs: Sequence[RunOverrides]) -> None:
         """Restart with one run for each set of overrides. The sidebar edits the first run."""
-        if self.dataset.test_ids is not None:  # A preset need not hold out points of its own.
+        if self.dataset.test_ids is not None:  # It replaces a preset's own test set.
             runs = [{key: each[key] for key in each if key != "holdout"} for each in runs]
         document = self.shown.adapted(self.dataset, replace(self.settings, **runs[0]))
         self._restart("compare", replace(document, compared=tuple(runs[1:])))

@@ -122,6 +122,12 @@ def test_statistics_are_those_of_the_kept_rows_and_a_missing_cell_gives_a_missin
         ("age = 3", "write =="),
         ("age > 3 & smokes", "“and” and “or”"),
         ("age ^ 2", "write **"),
+        ("age > 3 & smokes", "“age > 3 & smokes” is not allowed"),
+        ("is.na(age)", "need no test"),
+        ("ifelse(smokes, 1, 0)", "a if condition else b"),
+        ("factor(age)", "make the column categorical"),
+        ("age %% 2", "write %"),
+        ("sex == male", "in quotation marks"),
         ("age # old", "not a complete expression"),
         ("sex + 1", "“sex” holds text such as"),
         ("sex > 'f'", "orders text"),
@@ -269,3 +275,30 @@ def test_an_expression_in_a_file_is_checked_and_never_run(path, tmp_path, text):
     with pytest.raises(LrvizError, match="computed column in the file is faulty"):
         lrviz.load_model("m.json")
     assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("text", "value"), [("cut(age, 0, 40, inf)", "(0,40]"), ("'old' if age > 60 else 'no'", "odl")]
+)
+def test_a_mistyped_level_of_a_computed_column_is_refused(path, text, value):
+    with pytest.raises(LrvizError, match="does not have"):
+        computed(path, text, where=f"c != '{value}'")
+
+
+def test_a_level_that_is_only_in_the_test_set_is_never_compared_with(path):
+    def ratios(**options):
+        data = lrviz.read_table(path, label="y", features="ward", **options)
+        return {row["term"]: row["odds_ratio"] for row in lrviz.train(data).coefficients}
+
+    held_out = {"test_where": "ward == 'east'"}
+    expected = ratios(where="ward != 'east'") | {"ward[east]": None}
+    assert ratios(**held_out) == pytest.approx(expected)
+    assert set(ratios(**held_out, reference={"ward": "east"}).values()) == {None}
+
+
+def test_a_feature_and_its_computed_square_have_no_odds_ratios(path):
+    frame, define = TABLE[["age", "net pay"]], {"c": "age**2"}
+    data = lrviz.Dataset(frame, TABLE["y"], define=define, features=frame.columns.union(["c"]))
+    lrviz.train(data).save("a.lrviz")
+    rows = lrviz.load_run("a.lrviz").coefficients
+    assert [row["term"] for row in rows if row["odds_ratio"]] == ["net pay"]

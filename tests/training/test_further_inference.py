@@ -155,3 +155,26 @@ def test_a_redundant_term_is_not_estimable_and_the_others_are_as_without_it(case
         assert [row[key] for row in rows.values()] == pytest.approx(expected.tolist(), rel=1e-5)
     assert run.measures["aic"] == pytest.approx(fit.aic)
     assert run.lr_tests[0]["df"] == {"b": 0, "b^2": 2}.get(redundant, 1)
+
+
+@pytest.mark.parametrize("name", ["a**2", "a²", "A^2"])
+def test_a_power_is_named_in_any_usual_way(name):
+    run = trained(table(), "ab", degree=2, lr_test=["a^2", name])
+    assert run.lr_tests[0]["chi2"] == run.lr_tests[1]["chi2"]
+
+
+def test_the_odds_ratio_of_a_flag_in_a_polynomial_is_marked_as_conditional():
+    frame = table().eval("f = (h == 'p') * 1.0")
+    shown = trained(frame, "af", degree=2).model._repr_mimebundle_()["text/plain"]
+    assert "† Only for f at a = 0." in shown
+
+
+def test_a_redundant_term_is_left_out_beside_a_separable_cell_too():
+    frame = table().query("not (g == 'w' and h == 'q')").copy()
+    frame.loc[(frame.g == "v") & (frame.h == "q"), "y"] = 1
+    with pytest.warns(UserWarning, match="separ"):
+        rows = trained(frame, "gh", {"interaction": [("g", "h")]}).coefficients
+    found = {row["term"]: row["estimate"] for row in rows}
+    logits = special.logit(frame.query("h == 'p'").groupby("g").y.mean())
+    assert found["g[w]*h[q]"] is None
+    assert found["g[w]"] == pytest.approx(logits["w"] - logits["u"], abs=1e-6)

@@ -376,7 +376,7 @@ def test_columns_are_computed_and_rows_are_chosen_while_typing(start, tmp_path):
     type_into(fields.define, "area = h * w * 10")  # It moves up, and stays a feature.
     assert dialog.terms.text() == "3 terms: h, w, area"
     type_into(fields.where, "age != 52")
-    assert dialog.table.item(2, 0).font().strikeOut()
+    assert [dialog.table.item(row, 0).text() for row in range(4)] == ["20", "120", "", "40"]
     type_into(fields.test_where, "age > 70")
     accept(user, dialog)
     assert user.workspace.dataset.X[:, 2].tolist() == [20, 120, 40]

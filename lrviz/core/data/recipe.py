@@ -26,11 +26,15 @@ class ColumnRecipe:
 
 @dataclass(frozen=True)
 class Computed:
-    """A column that is computed. `statistics` has each mean, median and sd from training."""
+    """A column that is computed. `statistics` has each mean, median and sd from training.
+
+    `inputs` has the columns of the table that it depends on. They are not saved.
+    """
 
     name: str
     expression: str
     statistics: tuple[tuple[str, float], ...] = ()
+    inputs: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,10 @@ class Recipe:
 
     def feature(self, index: int) -> ColumnRecipe:
         return self.features[index] if self.features else ColumnRecipe()
+
+    def inputs_of(self, name: str) -> tuple[str, ...]:
+        """Return the columns of the table that this column is, or is computed from."""
+        return next((each.inputs for each in self.computed if each.name == name), (name,))
 
 
 NO_RECIPE = Recipe()

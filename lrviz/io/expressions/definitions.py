@@ -1,6 +1,8 @@
 """The computed columns that a model stores."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import chain
 
 from lrviz.core.data.labels import folded
 from lrviz.core.data.recipe import Recipe
@@ -49,10 +51,17 @@ def inputs_of(names: Iterable[str], parsed: dict[str, Parsed]) -> list[str]:
     return list(dict.fromkeys(expanded(names)))
 
 
+def with_inputs(recipe: Recipe) -> Recipe:
+    parsed = parsed_definitions(recipe)
+    computed = (replace(x, inputs=tuple(inputs_of([x.name], parsed))) for x in recipe.computed)
+    return replace(recipe, computed=tuple(computed))
+
+
 def input_names(model: LinearModel) -> list[str]:
     """Return the columns that a model takes: its features, or what they are computed from."""
-    parsed = parsed_definitions(model.feature_map.schema.recipe)
-    return inputs_of(model.feature_names, parsed) if parsed else list(model.feature_names)
+    inputs = map(model.feature_map.schema.recipe.inputs_of, model.feature_names)
+    has_computed = model.feature_map.schema.recipe.computed
+    return list(dict.fromkeys(chain(*inputs)) if has_computed else model.feature_names)
 
 
 def inputs_by_name(model: LinearModel, headers: Iterable[str]) -> list[str] | None:

@@ -122,7 +122,7 @@ class Evaluator:
         return result
 
     def _logical(self, operands: list[Node], needed: Any, decisive: float) -> Any:
-        """Once an operand is `decisive`, the later ones matter only if they are missing."""
+        """A missing operand makes the result missing, even after a `decisive` one."""
         result = self.value(operands[0], needed)
         for each in operands[1:]:
             later = self.value(each, needed & (result == 1 - decisive))

@@ -26,6 +26,15 @@ _COMPARISONS = {
 BACKTICKS = "Put a name that has spaces, dots or other signs in backticks, as in `Sepal.Length`."
 # What a user of R, Stata or a spreadsheet may write, and what to write instead.
 _ADVICE = {
+    r"\bis\.na\(|na\.rm": "Missing values need no test, because their rows are skipped.",
+    r"\bif_?else\(": "Write a if condition else b.",
+    r"factor\(|\bC\(": "To read numbers as codes, make the column categorical (--categorical).",
+    r"\bpoly\(": "For powers of every feature, raise the degree (--degree).",
+    r"\bas\.\w+\(|\bI\(": "Leave this function out.",
+    r"\bc\(|\d:\d": "List the values, as in x in (1, 2) or cut(x, 0, 40, 60).",
+    r"%%": "For a remainder, write %.",
+    r"\w\$\w": "Give the column's name alone.",
+    r"\w:\w": "For a product, write *.",
     r"(?<![=!<>])=(?!=)": "To compare, write ==.",
     r"&|\|": "Write “and” and “or” in words.",
     r"!(?!=)|~": "Write “not” as a word.",
@@ -75,12 +84,12 @@ def _fail(text: str, problem: str) -> NoReturn:
     raise LrvizError(f"{quote(text)} {problem}")
 
 
-def _advice(text: str) -> str:
+def _advice(text: str, default: str = BACKTICKS) -> str:
     code = _QUOTED.sub("x", text)
     found = (advice for pattern, advice in _ADVICE.items() if re.search(pattern, code))
     reserved = set(re.findall(r"\w+", code)) - {"and", "or", "not", "in", "if", "else"}
     names = (f"Put the name {each} in backticks." for each in reserved if keyword.iskeyword(each))
-    return next(found, None) or next(names, BACKTICKS)
+    return next(found, None) or next(names, default)
 
 
 def as_kind(value: Parsed, kind: ValueKind) -> Node:
@@ -126,6 +135,8 @@ class _Parser:
             case ast.Constant(value=int(value) | float(value)) if abs(value) < 1e300:
                 kind = ValueKind.TRUTH if isinstance(value, bool) else ValueKind.NUMBER
                 return Parsed(("number", text, float(value)), kind)
+            case ast.Name(id="TRUE" | "FALSE"):
+                return Parsed(("number", text, float(text == "TRUE")), ValueKind.TRUTH)
             case ast.Name():
                 name, kind, is_flexible = self._lookup(text.removeprefix("`").removesuffix("`"))
                 operation = "texts" if kind is ValueKind.TEXT else "numbers"
@@ -152,7 +163,7 @@ class _Parser:
                 return Parsed(("if", text, as_kind(test, ValueKind.TRUTH), *chosen), kind)
             case ast.Compare(ops=[ast.In() | ast.NotIn() as how], comparators=[items]):
                 listed = items.elts if isinstance(items, ast.Tuple | ast.List | ast.Set) else []
-                if not (listed or isinstance(items, ast.Constant)):
+                if not (listed or isinstance(items, ast.Constant | ast.UnaryOp)):
                     _fail(text, "needs a list of values, as in x in (1, 2).")
                 node = "in", text, *_comparable(parts(tree.left, *listed or [items]), text, False)
                 return Parsed(
@@ -173,7 +184,10 @@ class _Parser:
                 return made(name, ValueKind.NUMBER, x)
             case ast.Call():
                 names = ", ".join(f"{name}(x)" for name in (*FUNCTIONS, *STATISTICS))
-                _fail(text, f"is not allowed. The functions are {names} and cut(x, edge, edge, …).")
+                listing = f"The functions are {names} and cut(x, edge, edge, …)."
+                _fail(text, f"is not allowed. {_advice(text, listing)}")
+            case ast.BinOp(op=ast.BitAnd() | ast.BitOr()):
+                text = self._source.decode()  # Python binds these signs to the nearest values.
         _fail(text, f"is not allowed in an expression. {_advice(text)}")
 
     def _edge(self, tree: ast.expr, depth: int) -> Node:

@@ -11,6 +11,7 @@ from lrviz.core.data.recipe import LABEL, NO_RECIPE, ColumnRecipe, Recipe, Sourc
 from lrviz.core.data.schema import NUMERIC, Category, Schema
 from lrviz.core.errors import MAX_CLASSES, LrvizError, quoted
 from lrviz.core.progress import Progress, check_cancelled, no_progress
+from lrviz.io.expressions.definitions import with_inputs
 from lrviz.io.expressions.parser import columns_in, quote
 from lrviz.io.tables.column_selection import ColumnSelection, choose_columns
 from lrviz.io.tables.columns import Column, columns_of
@@ -156,7 +157,7 @@ def _computed_recipe(
         column = columns[expressions.sources[name]]
         recipe, is_text = _column_recipe(column, True), not expressions.is_numeric(name)
         sources.append(SourceRecipe(name, is_text, recipe, _value_labels(column)))
-    return Recipe(computed=definitions, sources=tuple(sources))
+    return with_inputs(Recipe(computed=definitions, sources=tuple(sources)))
 
 
 def read_columns(
@@ -276,14 +277,18 @@ def _recipe(reading: TableReading, kept: Levels | None, classes: Levels | None) 
 
 
 def _features(
-    choice: ColumnSelection, levels: Mapping[Column, Levels], used: Flags, case_count: int
+    reading: TableReading, levels: Mapping[Column, Levels], used: Flags, case_count: int
 ) -> tuple[Floats, Schema]:
-    categories: list[Category | None] = [
-        as_category(column, levels[column], case_count, choice.references.get(column))
-        if column in levels
-        else None
-        for column in choice.features
-    ]
+    def category(column: Column) -> Category:
+        found = as_category(column, levels[column], case_count, choice.references.get(column))
+        if reading.is_test is None or column in choice.references:
+            return found
+        # The reference is the first level that the model is trained on.
+        trained = levels[column].index[used & ~reading.is_test]
+        return replace(found, reference=int(trained.min())) if len(trained) else found
+
+    choice = reading.choice
+    categories = [category(column) if column in levels else None for column in choice.features]
     schema, size = Schema(tuple(categories), choice.interactions), int(np.count_nonzero(used))
     schema.check_size(choice.feature_names, 1, size)
     values = [(levels[each].index if each in levels else each.numbers) for each in choice.features]
@@ -327,7 +332,7 @@ def build_dataset(reading: TableReading) -> ImportedTable:
         each: find_levels(each, used) for each in choice.features if each in choice.categorical
     }
     case_count = np.count_nonzero(used) if cases is None else cases.sum(dtype=float)
-    X, schema = _features(choice, levels, used, int(case_count))
+    X, schema = _features(reading, levels, used, int(case_count))
     schema, names = replace(schema, recipe=_recipe(reading, kept, classes)), choice.feature_names
     if classes:
         labels = selected(classes.index, used)

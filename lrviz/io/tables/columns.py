@@ -305,7 +305,8 @@ def find_column(columns: Sequence[Column], name: ColumnName) -> Column:
         return matches[0]
     if wanted.isdecimal() and len(wanted) < 9 and 1 <= int(wanted) <= len(columns):
         return columns[int(wanted) - 1]
-    raise LrvizError(f"There is no column “{name}”. It has {listed(columns)}.")
+    advice = " To compute a column, define it (--define)." * ("(" in wanted)
+    raise LrvizError(f"There is no column “{name}”. It has {listed(columns)}.{advice}")
 
 
 def _renamed(column: Column, merges: Sequence[Merge]) -> Iterator[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """Computed columns and row filters, on the columns of a table."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -99,7 +100,8 @@ class Computation:
             for name in columns_in(node, skips_statistics=True)[:3]:
                 cells.append(f"{name} is {self._cell(node, name, row)}")
             where = f", where {' and '.join(cells)}" if cells else ""
-            raise LrvizError(f"{sentence} at {self.table.row_title(row)}{where}.") from None
+            advice = " Leave such rows out with a filter (--where)." * ("finite" in sentence)
+            raise LrvizError(f"{sentence} at {self.table.row_title(row)}{where}.{advice}") from None
 
     def _cell(self, node: Node, name: str, row: int) -> str:
         as_text = any(each[0] == "texts" and each[2] == name for each in walk(node))
@@ -147,7 +149,10 @@ class Expressions:
     def _lookup(self, name: str) -> tuple[str, ValueKind, bool]:
         if own := find_name(self.parsed, name):
             return own, self.parsed[own].kind, False
-        column = find_column(self._columns, name)
+        try:
+            column = find_column(self._columns, name)
+        except LrvizError as error:
+            raise LrvizError(f"{error} If it is a value, put it in quotation marks.") from None
         # A column that has no name, or shares it, is known by the number that was typed.
         own = column.name if folded(column.name) == folded(name) else name
         self.sources[own] = column.index
@@ -173,17 +178,26 @@ class Expressions:
 
         return Computation(self._table, self.parsed, read, rows)
 
+    def _texts_of(self, name: str) -> Sequence[str]:
+        if name in self.sources:
+            column = self._columns[self.sources[name]]
+            return *find_levels(column, column.has_value).names, *column.declared.levels
+        unchecked = self.computation(self._columns, np.zeros(len(self._table), bool))
+        levels = unchecked.column(name, 0, unchecked.rows).declared.levels
+        # Bands whose edges are statistics have no names yet.
+        return () if any(re.search(r"\(nan,|, nan]", each) for each in levels) else levels
+
     def check_values(self) -> None:
         """Refuse a comparison with text that the column never has, which is most likely a typo."""
         for node in (part for each in self.nodes for part in walk(each)):
             operands = {"compare": node[3:], "in": node[2:]}.get(node[0], ())
-            names = [each[2] for each in operands if each[0] == "texts" and each[2] in self.sources]
-            for column in (self._columns[self.sources[name]] for name in names):
-                found = *find_levels(column, column.has_value).names, *column.declared.levels
-                for text in (each[2] for each in operands if each[0] == "text"):
+            names, texts = ([x[2] for x in operands if x[0] == kind] for kind in ("texts", "text"))
+            for name in names if texts else ():
+                found = self._texts_of(name)
+                for text in texts if found else ():
                     if not any(is_same_value(level, text) for level in found):
                         raise LrvizError(
-                            f"{quote(node[1])} names a value that {column.title} does not have: "
+                            f"{quote(node[1])} names a value that “{name}” does not have: "
                             f"{quote(text)}. It has {quoted_values(dict.fromkeys(found))}."
                         )
 

@@ -22,13 +22,13 @@ ROWS_NAMED, VALUES_NAMED, ROWS_SEARCHED = 5, 3, 1000
 class SkippedRows:
     """The rows that are left out. Each is counted under the first reason that applied to it.
 
-    `flags` also marks the rows that a filter leaves out. They are no fault, and are not counted.
+    `flags` also marks the rows that are `filtered` out. They are no fault, and are not counted.
     """
 
     table: Table
     flags: Flags
     reasons: tuple[str, ...] = ()
-    filtered_count: int = 0
+    filtered: Flags | bool = False
 
     @staticmethod
     def of(table: Table) -> "SkippedRows":
@@ -51,8 +51,7 @@ class SkippedRows:
         return replace(self, flags=self.flags | which, reasons=reasons)
 
     def plus_filtered(self, which: Flags) -> "SkippedRows":
-        count = int(np.count_nonzero(which & ~self.flags))
-        return replace(self, flags=self.flags | which, filtered_count=count)
+        return replace(self, flags=self.flags | which, filtered=which & ~self.flags)
 
     def plus_gaps(
         self, column: Column, is_numeric: bool, among: Flags | bool = True
@@ -64,6 +63,10 @@ class SkippedRows:
         else:
             gaps, lack = ~column.has_value, "no value"
         return self.plus(gaps & among, f"with {lack} in {column.title}", column)
+
+    @property
+    def filtered_count(self) -> int:
+        return int(np.count_nonzero(self.filtered))
 
     @property
     def count(self) -> int:

@@ -170,6 +170,8 @@ def _features(X):
             raise ValueError(f"{{name}} needs a value in every row.")
         renamed = labels | renamed if as_text else renamed
         names = [renamed.get(_match(text, renamed), text) for text in names.tolist()]
+        if not as_text and any(isinstance(_key(text), str) for text in names):
+            raise ValueError(f"{{name}} needs a number, such as 2.5, in every row.")
         return Labels(names, codes) if as_text else np.array([*map(_key, names)], float)[codes]
 
     def is_same(a, b):

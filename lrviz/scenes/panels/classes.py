@@ -203,7 +203,9 @@ def _grown(widths: Floats, wanted: Floats, total: float) -> Floats:
 def _columns(table: _Table, width: float, largest_size: int) -> _Columns:
     """Lay out the table. To fit, put bars under their numbers, wrap names, then shorten them."""
     among = term_names_and_features(table.model)
-    names = [*(among[index] for index in table.terms), _("intercept")] * has_names(table.dataset)
+    others = "…  " * (len(table.model.feature_map.terms) > 2)
+    names = [*(among[index] for index in table.terms), others + _("intercept")]
+    names *= has_names(table.dataset)
     class_width = max(map(ems, table.model.classes))
     fixed = MARKER_EMS + GAP * len(table.widths) + VALUE_EMS
     usual, largest = (
@@ -228,7 +230,7 @@ def _columns(table: _Table, width: float, largest_size: int) -> _Columns:
     widths[0] += spare - (bar_width / size + GAP) * has_bar_column
 
     heads = [[formula(f"𝑤_{{{index + 1}}}")] for index in table.terms]
-    heads.append([formula("…  𝑏" if len(table.model.feature_map.terms) > 2 else "𝑏")])
+    heads.append([formula(others + "𝑏")])
     # A head may be a little wider than its column, since its text then shrinks.
     for column, name in enumerate(names):
         lines = name_lines(name, among, round(widths[column + 1] / MIN_SHRINK, 1))

@@ -20,6 +20,7 @@ from lrviz.training.analysis.likelihood_ratio import LrTest
 
 # The units of odds ratios that the user chose, by the feature's name.
 Units = Mapping[str, Unit]
+PROFILE_NOTE = N_("The intervals are profile intervals.")
 HEADERS = {
     "estimate": N_("estimate"),
     "error": N_("std. error"),
@@ -129,9 +130,10 @@ def term_title(dataset: LabelledData, term: Term) -> str:
     return term.name(dataset.feature_names, _TITLE_STYLE) or _("Intercept")
 
 
-def _partners(dataset: LabelledData, feature: int) -> list[int]:
-    pairs = dataset.schema.interactions
-    return sorted({a + b - feature for a, b in pairs if feature in (a, b) and a != b})
+def _partners(inference: Inference, feature: int) -> list[int]:
+    """Return the features that this one is multiplied by in some term."""
+    terms = (term.features for term in inference.fit.model.feature_map.terms if term.factors[1:])
+    return sorted({other for each in terms if feature in each for other in each} - {feature})
 
 
 def _row(inference: Inference, index: int, found: Coefficient, units: Units) -> TableRow:
@@ -156,7 +158,7 @@ def _row(inference: Inference, index: int, found: Coefficient, units: Units) -> 
     unit = own[0] if len(own) == 1 else Unit(math.prod(each.size for each in own))
     logs = [unit.size * each for each in logs]
     feature, *others = term.features
-    mark = PRODUCT if others else CONDITIONAL if _partners(dataset, feature) else ""
+    mark = PRODUCT if others else CONDITIONAL if _partners(inference, feature) else ""
     cells["ratio"] = ratio_text(logs[0])
     if words := f"{unit_text(unit) if own else ''} {mark}".strip():
         cells["unit"] = words
@@ -206,7 +208,7 @@ def ratio_notes(inference: Inference) -> list[str]:
     terms = zip(inference.fit.model.feature_map.terms, has_ratio, strict=False)
     with_ratio = [term.features for term, is_valid in terms if is_valid]
     for feature in dict.fromkeys(features[0] for features in with_ratio if len(features) == 1):
-        if partners := _partners(dataset, feature):
+        if partners := _partners(inference, feature):
             values = _(" and ").join(map(baseline, partners))
             conditions.append(_("{name} at {values}").format(name=names[feature], values=values))
     if len(conditions) > 3:
@@ -239,7 +241,7 @@ def fit_notes(inference: Inference) -> list[str]:
     notes = [words + ("." if value is None else f", AIC {total(value)}.") for words, value in lines]
     if (bic := inference.bic) is not None and (r2 := inference.mcfadden_r2) is not None:
         words = _("BIC {bic}, McFadden's R² {r2}.")
-        notes.append(words.format(bic=total(bic), r2=_typeset(f"{r2:z.4f}")))
+        notes.insert(1, words.format(bic=total(bic), r2=_typeset(f"{r2:z.4f}")))
     return notes
 
 
@@ -250,6 +252,9 @@ def without_title(test: LrTest) -> str:
 
 def lr_test_notes(inference: Inference) -> list[str]:
     def sentence(test: LrTest) -> str:
+        if not test.df:
+            words = _("No test {without}: the other terms give the same fit.")
+            return words.format(without=without_title(test))
         p = _p_value(test.p)
         return _("Likelihood-ratio test {without}: χ² = {chi2} on {df} df, p {p}.").format(
             without=without_title(test),
@@ -263,7 +268,7 @@ def lr_test_notes(inference: Inference) -> list[str]:
 
 def first_notes(inference: Inference) -> list[str]:
     """Return the tests, and the sentences on how to read the errors and intervals."""
-    profile = None if inference.profile is None else _("The intervals are profile intervals.")
+    profile = None if inference.profile is None else _(PROFILE_NOTE)
     return [*lr_test_notes(inference), *filter(None, [inference.reason, profile])]
 
 

@@ -1,6 +1,7 @@
 """Reading a fit: coefficients with their errors and intervals, and measures of the whole fit."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ import numpy as np
 from lrviz.core.accelerators.threads import one_blas_thread
 from lrviz.core.arrays import Floats, Ints
 from lrviz.core.caching import cache_latest, cached_property
+from lrviz.core.data.dataset import LabelledData
 from lrviz.core.errors import LrvizError
 from lrviz.core.families import OVR, SOFTMAX
 from lrviz.core.locale import N_, _
@@ -90,7 +92,8 @@ class Inference:
     @property
     def aliased(self) -> tuple[int, ...]:
         """The terms that are not estimable. The others are then estimated without them."""
-        return () if self.root is None else self.fit.problem.checks.degeneracy.aliased
+        is_final = self.root is not None or (self.is_short and self.cause == "separable")
+        return self.fit.problem.checks.degeneracy.aliased if is_final else ()
 
     @cached_property
     def _conversion(self) -> Floats:
@@ -144,9 +147,12 @@ class Inference:
         """For each term: the sentence that says why exp(estimate) is no odds ratio, or None."""
         feature_map, problem = self.fit.model.feature_map, self.fit.problem
         terms = feature_map.terms
-        fitted = (term for j, term in enumerate(terms) if j not in self.aliased)
-        powered = {each.feature for term in fitted for each in term.powers if each.exponent > 1}
+        fitted = [term for j, term in enumerate(terms) if j not in self.aliased]
+        powers = {each for term in fitted for each in term.powers}
+        powered = {each.feature for each in powers if each.exponent > 1}
+        linked = _from_one_column(problem.dataset, {each.feature for each in powers})
         collinear = problem.checks.degeneracy.collinear if self.cause == "collinear" else ()
+        unanchored = _without_reference(problem.training) if self.aliased else set()
 
         def fault(index: int) -> str | None:
             if self.is_short and self.cause == "separable":
@@ -157,6 +163,10 @@ class Inference:
                 return N_("A term that is not estimable is a combination of earlier ones.")
             if powered.intersection(terms[index].features):
                 return N_("A feature with powers has no odds ratio.")
+            if linked.intersection(terms[index].features):
+                return N_("Features that are computed from one column have no odds ratios.")
+            if unanchored.intersection(terms[index].features):
+                return N_("No odds ratios where the reference level has no training points.")
             if not problem.settings.bias and terms[index].indicators:
                 return N_("With no bias, a category has no odds ratios.")
             return N_("A collinear term has no odds ratio.") if index in collinear else None
@@ -297,6 +307,18 @@ def _obstacle(frame: Frame, fit: Fit) -> str | None:
     if frame.awaits_diagnosis:
         return "checking"
     return None
+
+
+def _from_one_column(dataset: LabelledData, features: set[int]) -> set[int]:
+    """Return those features, such as age and its square, that cannot change on their own."""
+    inputs = {j: dataset.schema.recipe.inputs_of(dataset.feature_names[j]) for j in features}
+    uses = Counter(inputs.values())
+    return {j for j, own in inputs.items() if len(own) == 1 and uses[own] > 1}
+
+
+def _without_reference(training: LabelledData) -> set[int]:
+    categories = enumerate(training.schema.categories)
+    return {j for j, each in categories if each and each.reference not in training.X[:, j]}
 
 
 def _lengths(rows: Floats) -> Floats:

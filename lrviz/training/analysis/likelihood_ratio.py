@@ -15,6 +15,7 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.checks.degeneracy import find_degeneracy
 from lrviz.core.checks.design import Design, robust_design
 from lrviz.core.data.dataset import LabelledData
+from lrviz.core.data.labels import folded
 from lrviz.core.errors import LrvizError
 from lrviz.core.exact_fit import best_attainable
 from lrviz.core.families import BINARY, OVR
@@ -23,6 +24,7 @@ from lrviz.training.problem import TrainingProblem
 from lrviz.training.settings import Settings
 
 MAX_TESTS = 100
+_POWERS = {ord(sign): f"^{power}" for power, sign in enumerate("²³⁴⁵⁶", 2)}
 # The features or interactions that one test drops, by name.
 Dropped = tuple[str, ...]
 
@@ -62,13 +64,13 @@ def _named(text: str, names: Sequence[str]) -> Counter[int]:
     """Return the exponent of each feature in a name such as age, age*sex or age^2."""
 
     def feature(name: str) -> int | None:
-        alike = [j for j, each in enumerate(names) if each.casefold() == name.strip().casefold()]
+        alike = [j for j, each in enumerate(names) if folded(each) == folded(name)]
         return names.index(name) if name in names else next(iter(alike), None)
 
     if (whole := feature(text)) is not None:
         return Counter([whole])
     found: Counter[int] = Counter()
-    for factor in re.split(r"[*:×]", text):
+    for factor in re.split(r"[*:×]", text.replace("**", "^").translate(_POWERS)):
         base, power = (
             m.groups() if (m := re.fullmatch(r"(.*)\^([1-9])\s*", factor)) else (factor, 1)
         )

@@ -252,7 +252,7 @@ def collinearity(run: TrainingRun) -> Diagnosis | None:
         cause = f"The terms {', '.join(names[:-1])} and {names[-1]} are collinear"
     first, *others = (all_names[term][:40] for term in run.problem.checks.degeneracy.aliased)
     more = f" and {len(others)} more" if others else ""
-    remedy = f"The coefficient table leaves out “{first}”{more}."
+    remedy = f"At the exact fit, the coefficient table leaves out “{first}”{more}."
     return Diagnosis("collinear", f"{cause}, so many weights fit equally well. {remedy}")
 
 

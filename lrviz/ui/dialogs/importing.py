@@ -190,6 +190,8 @@ class ImportDialog(PreviewDialog):
         if imported is None:
             return [without_flags(str(attempt.error))]
         sentences = [_size(imported), imported.summary]
+        if (held_out := imported.dataset.test_ids) is not None:
+            sentences.append(f"The test set has {len(held_out):,} of the points.")
         if attempt.options.takes_all:
             sentences.append(imported.choice.left_out_note)
         if len(self._previewed) < len(imported.dataset):

@@ -12,7 +12,7 @@ MAX_ROWS, MAX_SHOWN_COLUMNS, LONGEST_CELL = 100, 40, 24
 
 
 class TablePreview(QTableWidget):
-    """The first rows of a table, with the chosen columns marked and skipped rows struck out."""
+    """The first rows that a filter keeps. It marks chosen columns and skipped rows."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__()
@@ -33,11 +33,15 @@ class TablePreview(QTableWidget):
         others = [
             each.index for each in attempt.columns if each.is_in_use and each.index not in roles
         ]
-        others.sort(key=lambda index: attempt.columns[index].origins is None)
-        columns = [attempt.columns[index] for index in [*roles, *others][:MAX_SHOWN_COLUMNS]]
-        lines = table.row_numbers[:MAX_ROWS] if table else np.arange(0)
+        # So do computed ones, with the newest first, which is the one that is being typed.
+        computed = [each.index for each in reversed(attempt.columns) if each.origins is not None]
+        indices = list(dict.fromkeys([*computed, *roles, *others]))
+        columns = [attempt.columns[index] for index in indices[:MAX_SHOWN_COLUMNS]]
         result = attempt.imported or attempt.reading
-        skipped = result.skips.flags if result else np.zeros(len(lines), bool)
+        is_filtered = result.skips.filtered if result else False
+        rows = np.flatnonzero(~np.broadcast_to(is_filtered, len(table or ())))[:MAX_ROWS]
+        lines = table.row_numbers[rows] if table else rows
+        skipped = result.skips.flags[rows] if result else np.zeros(len(rows), bool)
 
         self.setRowCount(len(lines))
         self.setColumnCount(len(columns))
@@ -50,7 +54,7 @@ class TablePreview(QTableWidget):
             title = role + titles[column.number]
             self.setHorizontalHeaderItem(column_index, QTableWidgetItem(title))
             names = column.declared.value_labels
-            for row_index, text in enumerate(column.source.texts_at(np.arange(len(lines)))):
+            for row_index, text in enumerate(column.source.texts_at(rows)):
                 if column.origins is not None and column.is_numeric and text:
                     text = "" if skipped[row_index] else f"{float(text):.6g}"
                 text = f"{text} ({names[text]})" if text in names else text

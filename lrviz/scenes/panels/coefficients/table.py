@@ -9,6 +9,7 @@ from lrviz.scenes.panels.coefficients.page import GAP, Entry, PageBuilder, best_
 from lrviz.scenes.panels.kind import Numbers, TablePage
 from lrviz.scenes.text.coefficient_rows import (
     HEADERS,
+    PROFILE_NOTE,
     RATIO_COLUMNS,
     TableRow,
     all_notes,
@@ -119,6 +120,8 @@ def _draw(
             left_out = [*left_out, ", ".join(hidden)]
         if "ratio" in keys and not set(blocks[0]) & set(RATIO_COLUMNS):
             notes = [note for note in notes if note not in ratio_notes(inference)]
+        if not any("interval" in key for key in blocks[0]):
+            notes = [note for note in notes if note != _(PROFILE_NOTE)]
         shown, lines = builder.divide(len(entries), 2, notes, left_out)[:2]
         lists = [{index: entries[index] for index in shown}]
 

@@ -221,6 +221,9 @@ def _add_smaller_fit(
     stroke = Stroke(theme.accent, theme.main_line, dashed=True)
     model = model.at_threshold(frame.threshold)
     lines = lines_of(model, plotted, projection, index, stroke, view, theme)
+    if not any(not isinstance(each, Lines) or each.ends.size for each in lines.values()):
+        beside.legend.append(LegendEntry(prose(_("{line}: no boundary here").format(line=label))))
+        return
     beside.below.update(_prefixed("smaller fit", lines))
     beside.legend.append(LegendEntry(prose(label), stroke, is_line=True))
     yield _NamedLine(shortened(label, 24), lines, theme.accent)
