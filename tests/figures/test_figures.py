@@ -218,7 +218,7 @@ def test_a_plain_figure_has_its_title_and_no_step_rings_or_notes(tmp_path, panel
     assert "step 95" in svg_words(run, path, panel)
     words = svg_words(run, path, panel, title="<b>$5 & $6", plain=True)
     assert "<b>$5 & $6" in words
-    assert not re.search("step 95|standardised|L2|misclassified", words + path.read_text())
+    assert not re.search("step 95|standardised|L2|misclassified", words + path.read_text("utf-8"))
 
 
 def test_the_loss_axis_of_a_figure_ends_with_the_run():

@@ -15,6 +15,8 @@ from tests.web.test_runs import HOSTILE
 
 ROOT = Path(__file__).parents[2]
 HOURS, PASSED = np.arange(1.0, 7), [0, 0, 1, 0, 1, 1]
+# On Windows, the kernel's client warns of its own event loop.
+pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop")
 
 
 @pytest.fixture(scope="module")
