@@ -4,9 +4,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+import shiboken6
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAccessible, QAction, QColor, QImage, QPainter
-from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QScrollArea, QSpacerItem, QWidget, QWidgetItem
 
 from lrviz.scenes.drawing.primitives import Label
 from lrviz.scenes.drawing.theme import THEMES, mix
@@ -190,3 +191,13 @@ def test_a_key_that_outruns_the_frame_finds_its_action_already_disabled(start):
         user.window.commands.by_name[name].trigger()
     user.settle()
     assert (len(user.frame.dataset), user.workspace.view_state.selected) == (0, None)
+
+
+def test_python_keeps_no_layout_items_which_qt_may_free_without_notice(start):
+    def items():
+        kinds = QWidgetItem, QSpacerItem
+        return {id(each) for each in shiboken6.getAllValidWrappers() if isinstance(each, kinds)}
+
+    before = items()
+    start("--lesson", "odds").press("PgDown")
+    assert items() <= before

@@ -84,8 +84,12 @@ class VerticalScrollArea(QScrollArea):
 
 def _in_reading_order(part: QWidget | QLayout | None) -> Iterator[QWidget]:
     if isinstance(part, QLayout):
-        for item in filter(None, map(part.itemAt, range(part.count()))):
-            yield from _in_reading_order(item.widget() or item.layout())
+        # Not `itemAt`: PySide keeps its result after Qt frees it, and crashes at that address.
+        owner = part.parentWidget()
+        children = *part.children(), *(owner.children() if owner else ())
+        places = {part.indexOf(x): x for x in children if isinstance(x, QWidget | QLayout)}
+        for index in range(part.count()):
+            yield from _in_reading_order(places.get(index))
     elif part:
         if part.focusPolicy() & Qt.FocusPolicy.TabFocus:
             yield part
