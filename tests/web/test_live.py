@@ -201,6 +201,7 @@ def test_chromium_trains_from_a_web_server_and_requests_nothing_else(browser, ru
 
 
 @pytest.mark.filterwarnings("ignore:setting remote_server_addr")  # Selenium warns of its own call.
+@pytest.mark.filterwarnings("ignore:Implicitly cleaning up <HTTPError")  # And leaves a reply open.
 @pytest.mark.parametrize("engine", ENGINES)
 def test_other_engines_train_from_a_web_server_and_from_a_disk(engine, run_page):
     if not all(PROGRAMS[engine]):
