@@ -66,3 +66,9 @@ def in_order(names: Iterable[str]) -> list[str]:
 def folded(name: str) -> str:
     """Return a key for the name of a column, which ignores case and extra spaces."""
     return spelling(name).casefold()
+
+
+def find_name(names: Iterable[str], wanted: str) -> str | None:
+    """Find a name as it is spelt, or else whatever its case."""
+    alike = [each for each in names if folded(each) == folded(wanted)]
+    return wanted if wanted in alike else next(iter(alike), None)

@@ -1,10 +1,10 @@
 """The computed columns that a model stores."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import chain
 
-from lrviz.core.data.labels import folded
+from lrviz.core.data.labels import find_name, folded
 from lrviz.core.data.recipe import Recipe
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
@@ -32,28 +32,13 @@ def parsed_definitions(recipe: Recipe) -> dict[str, Parsed]:
     return parsed
 
 
-def find_name(names: Iterable[str], wanted: str) -> str | None:
-    """Find a name as `find_column` does: as it is spelt, or else whatever its case."""
-    alike = [each for each in names if folded(each) == folded(wanted)]
-    return wanted if wanted in alike else next(iter(alike), None)
-
-
-def inputs_of(names: Iterable[str], parsed: dict[str, Parsed]) -> list[str]:
-    """Return the columns of a table that these columns are, or are computed from."""
-    needs: dict[str, list[str]] = {}
-
-    def expanded(names: Iterable[str]) -> Iterator[str]:
-        for name in names:
-            yield from needs.get(name, [name])
-
-    for name, each in parsed.items():
-        needs[name] = list(dict.fromkeys(expanded(columns_in(each.node, skips_statistics=True))))
-    return list(dict.fromkeys(expanded(names)))
-
-
 def with_inputs(recipe: Recipe) -> Recipe:
-    parsed = parsed_definitions(recipe)
-    computed = (replace(x, inputs=tuple(inputs_of([x.name], parsed))) for x in recipe.computed)
+    """Return the recipe with the `inputs` of each computed column."""
+    inputs: dict[str, tuple[str, ...]] = {}
+    for name, parsed in parsed_definitions(recipe).items():
+        used = (inputs.get(x, (x,)) for x in columns_in(parsed.node, skips_statistics=True))
+        inputs[name] = tuple(dict.fromkeys(chain(*used)))
+    computed = (replace(each, inputs=inputs[each.name]) for each in recipe.computed)
     return replace(recipe, computed=tuple(computed))
 
 

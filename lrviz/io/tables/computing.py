@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 
 from lrviz.core.arrays import Flags
-from lrviz.core.data.labels import folded, label_key
+from lrviz.core.data.labels import find_name, folded, label_key
 from lrviz.core.data.recipe import ColumnRecipe, Computed
 from lrviz.core.errors import LrvizError, error_prefix
 from lrviz.core.progress import check_cancelled
-from lrviz.io.expressions.definitions import find_name
 from lrviz.io.expressions.evaluator import Evaluator, Labels, Node, Undefined
 from lrviz.io.expressions.parser import Parsed, ValueKind, as_kind, columns_in, parse, quote, walk
 from lrviz.io.tables.columns import Column, columns_of, find_column

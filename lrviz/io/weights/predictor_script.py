@@ -10,7 +10,7 @@ from lrviz.core.errors import MAX_FEATURE
 from lrviz.core.families import BINARY
 from lrviz.core.model import LinearModel
 from lrviz.core.terms import Power
-from lrviz.io.expressions.definitions import input_names, inputs_of, parsed_definitions
+from lrviz.io.expressions.definitions import input_names, parsed_definitions
 from lrviz.io.json_files import labels_field
 from lrviz.io.tables.spellings import SHORT_WORDS
 
@@ -234,7 +234,7 @@ def _computing(model: LinearModel) -> dict[str, str]:
     computed = {
         each.name: (parsed[each.name].node, dict(each.statistics))
         for each in recipe.computed
-        if set(inputs).issuperset(inputs_of([each.name], parsed))
+        if set(inputs).issuperset(each.inputs)
     }
     sources = {
         each.name: (each.recipe.missing, dict(each.recipe.renamed), dict(each.labels))

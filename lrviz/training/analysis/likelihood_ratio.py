@@ -15,7 +15,7 @@ from lrviz.core.caching import cache_latest
 from lrviz.core.checks.degeneracy import find_degeneracy
 from lrviz.core.checks.design import Design, robust_design
 from lrviz.core.data.dataset import LabelledData
-from lrviz.core.data.labels import folded
+from lrviz.core.data.labels import find_name
 from lrviz.core.errors import LrvizError
 from lrviz.core.exact_fit import best_attainable
 from lrviz.core.families import BINARY, OVR
@@ -62,22 +62,17 @@ def name_for_tests(term: Term, names: Sequence[str]) -> str:
 
 def _named(text: str, names: Sequence[str]) -> Counter[int]:
     """Return the exponent of each feature in a name such as age, age*sex or age^2."""
-
-    def feature(name: str) -> int | None:
-        alike = [j for j, each in enumerate(names) if folded(each) == folded(name)]
-        return names.index(name) if name in names else next(iter(alike), None)
-
-    if (whole := feature(text)) is not None:
-        return Counter([whole])
+    if (whole := find_name(names, text)) is not None:
+        return Counter([names.index(whole)])
     found: Counter[int] = Counter()
     for factor in re.split(r"[*:×]", text.replace("**", "^").translate(_POWERS)):
         base, power = (
             m.groups() if (m := re.fullmatch(r"(.*)\^([1-9])\s*", factor)) else (factor, 1)
         )
-        if (index := feature(base)) is None:
+        if (name := find_name(names, base)) is None:
             listed = ", ".join(f"“{each[:40]}”" for each in names[:30])
             raise LrvizError(f"Cannot test “{text[:80]}”. The model's features are {listed}.")
-        found[index] += int(power)
+        found[names.index(name)] += int(power)
     return found
 
 

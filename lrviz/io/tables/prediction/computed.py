@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from lrviz.core.data.labels import find_name
 from lrviz.core.data.recipe import PERCENT
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
-from lrviz.io.expressions.definitions import find_name, input_names, inputs_of, parsed_definitions
+from lrviz.io.expressions.definitions import input_names, parsed_definitions
 from lrviz.io.tables.columns import Column, find_column
 from lrviz.io.tables.computing import Computation, values_of
 from lrviz.io.tables.prediction.points import with_recipe
@@ -84,5 +85,5 @@ class FeatureComputer:
             self._computed(name)
             for _, name, _ in self._recipe.outcome
             if name in self._parsed
-            and all(find_name(headers, each) for each in inputs_of([name], self._parsed))
+            and all(find_name(headers, each) for each in self._recipe.inputs_of(name))
         ]

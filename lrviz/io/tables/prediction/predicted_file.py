@@ -7,12 +7,12 @@ import numpy as np
 
 from lrviz.core.accelerators.blocks import blocks
 from lrviz.core.arrays import Floats
-from lrviz.core.data.labels import label_key
+from lrviz.core.data.labels import find_name, label_key
 from lrviz.core.data.recipe import ColumnRecipe
 from lrviz.core.errors import LrvizError
 from lrviz.core.model import LinearModel
 from lrviz.core.progress import Progress, part_of
-from lrviz.io.expressions.definitions import find_name, input_names, inputs_by_name
+from lrviz.io.expressions.definitions import input_names, inputs_by_name
 from lrviz.io.spreadsheets import escape_formula
 from lrviz.io.tables.columns import Column, columns_of, find_column, listed
 from lrviz.io.tables.levels import NO_LEVEL
